@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"log"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -52,48 +53,56 @@ func (p *baseline) commands(b *resolve.Build) string {
 	return p.path("plain", b.Component()+"-commands.json")
 }
 
-func (p *baseline) build(targets string) cost {
-	searched := []string{p.prefix(targets), p.toolchain}
-	for _, b := range p.given {
-		if b.Recipe.Tier != easyconfigs.Toolchain {
-			searched = append(searched, filepath.Join(store.Prefix(p.path("prefix")).Entry(store.KeyOf(b)), store.FilesDir))
-		}
-	}
-	env, dir := []string{"ROCM_PATH=" + p.toolchain, "PATH=" + p.toolchain + "/bin:/usr/bin:/bin"}, p.path("plain", "build")
-	for _, b := range p.timed {
-		configure := []string{"cmake", "-G", "Ninja", "-S", filepath.Join(p.source(b), b.Settings.Subdir), "-B", dir,
-			"-DCMAKE_BUILD_TYPE=Release", "-DCMAKE_INSTALL_PREFIX=" + p.prefix(targets), "-DCMAKE_PREFIX_PATH=" + strings.Join(searched, ";"),
-			"-DROCM_PATH=" + p.toolchain, "-DAMDGPU_TARGETS=" + targets, "-DGPU_TARGETS=" + targets,
-			"-DFETCHCONTENT_FULLY_DISCONNECTED=ON", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"}
-		if b.Settings.Compiler == easyconfigs.HIP {
-			configure = append(configure, "-DCMAKE_CXX_COMPILER="+p.toolchain+"/bin/hipcc")
-		}
-		for _, option := range document.Values(b.Settings.ConfigOpts) {
-			configure = append(configure, easyconfigs.Expand(option, func(name easyconfigs.Placeholder) string {
-				if name != easyconfigs.RootDir {
-					must(fmt.Errorf("the baseline of %s has no value for %s", b, name))
-				}
-				return p.toolchain
-			}))
-		}
-		p.costs[attempt{b.Component(), targets}] = total(
-			p.time(slices.Concat(env, configure)...),
-			p.time(append(env, "ninja", "-C", dir, "-j", fmt.Sprint(runtime.GOMAXPROCS(0)), "install")...))
-		if len(b.Targets) > 0 {
-			must(os.Rename(filepath.Join(dir, "compile_commands.json"), p.commands(b)))
-		}
-		must(store.RemoveTree(dir))
-	}
-	return p.costOf(p.timed, []string{targets})
-}
-
-func (p *baseline) costOf(builds []*resolve.Build, targets []string) (sum cost) {
-	for _, b := range builds {
-		for _, target := range targets {
-			sum = total(sum, p.costs[attempt{b.Component(), target}])
+// build returns the cost of the libraries for each list of targets. What an earlier case built counts as measured then.
+func (p *baseline) build(libraries []*resolve.Build, targetLists ...string) (sum cost) {
+	for _, targets := range targetLists {
+		for _, b := range libraries {
+			key := attempt{b.Component(), targets}
+			if _, done := p.costs[key]; !done {
+				p.costs[key] = p.install(b, targets)
+				log.Printf("      plain %-36s %s", b.Component()+" "+targets, p.costs[key])
+			}
+			sum = total(sum, p.costs[key])
 		}
 	}
 	return sum
+}
+
+func (p *baseline) install(b *resolve.Build, targets string) cost {
+	env, dir := []string{"ROCM_PATH=" + p.toolchain, "PATH=" + p.toolchain + "/bin:/usr/bin:/bin"}, p.path("plain", "build")
+	spent := total(
+		p.time(slices.Concat(env, p.configure(b, targets, dir))...),
+		p.time(append(env, "ninja", "-C", dir, "-j", fmt.Sprint(runtime.GOMAXPROCS(0)), "install")...))
+	if len(b.Targets) > 0 {
+		must(os.Rename(filepath.Join(dir, "compile_commands.json"), p.commands(b)))
+	}
+	must(store.RemoveTree(dir))
+	return spent
+}
+
+func (p *baseline) configure(b *resolve.Build, targets, dir string) []string {
+	searched := []string{p.prefix(targets), p.toolchain}
+	for _, given := range p.given {
+		if given.Recipe.Tier != easyconfigs.Toolchain {
+			searched = append(searched, filepath.Join(store.Prefix(p.path("prefix")).Entry(store.KeyOf(given)), store.FilesDir))
+		}
+	}
+	command := []string{"cmake", "-G", "Ninja", "-S", filepath.Join(p.source(b), b.Settings.Subdir), "-B", dir,
+		"-DCMAKE_BUILD_TYPE=Release", "-DCMAKE_INSTALL_PREFIX=" + p.prefix(targets), "-DCMAKE_PREFIX_PATH=" + strings.Join(searched, ";"),
+		"-DROCM_PATH=" + p.toolchain, "-DAMDGPU_TARGETS=" + targets, "-DGPU_TARGETS=" + targets,
+		"-DFETCHCONTENT_FULLY_DISCONNECTED=ON", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"}
+	if b.Settings.Compiler == easyconfigs.HIP {
+		command = append(command, "-DCMAKE_CXX_COMPILER="+p.toolchain+"/bin/hipcc")
+	}
+	for _, option := range document.Values(b.Settings.ConfigOpts) {
+		command = append(command, easyconfigs.Expand(option, func(name easyconfigs.Placeholder) string {
+			if name != easyconfigs.RootDir {
+				must(fmt.Errorf("the baseline of %s has no value for %s", b, name))
+			}
+			return p.toolchain
+		}))
+	}
+	return command
 }
 
 // medianSource is the C++ file of median size among those that the library compiles.

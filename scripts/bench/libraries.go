@@ -42,24 +42,19 @@ func (r *realStack) suite(b *bench) {
 
 	r.startPrefix()
 	plain := r.newBaseline()
-	var baselines []cost
-	for _, target := range targets {
-		baselines = append(baselines, plain.build(target))
-	}
 	ours := r.buildFor(1, len(r.timed))
 	show("one target", ours)
-	compare("plain CMake and Ninja", ours, baselines[0])
+	compare("plain CMake and Ninja", ours, plain.build(r.timed, targets[0]))
 
 	r.startPrefix()
-	ours = r.buildFor(4, shared+4*len(perTarget))
-	show("4 targets from cold", ours)
-	compare("one plain build a target", ours, total(baselines[:4]...))
-	compare("one multi-target build", ours, plain.build(strings.Join(targets[:4], ";")))
+	cold := r.buildFor(4, shared+4*len(perTarget))
+	show("4 targets from cold", cold)
+	compare("one plain build a target", cold, plain.build(r.timed, targets[:4]...))
 	r.showDisk(plain)
 
 	ours = r.buildFor(5, len(perTarget))
 	show("a fifth target", ours)
-	compare("plain CMake and Ninja", ours, baselines[4])
+	compare("plain CMake and Ninja", ours, plain.build(r.timed, targets[4]))
 
 	patched := perTarget[len(perTarget)-1]
 	file := r.patch(plain, patched)
@@ -67,7 +62,10 @@ func (r *realStack) suite(b *bench) {
 	ours = r.buildFor(4, builds)
 	show("a one-file patch, 4 targets", ours)
 	fmt.Printf("    to %s of %s\n", file, patched.Component())
-	compare("plain builds of it and its dependants", ours, plain.costOf(rebuilt, targets[:4]))
+	compare("plain builds of it and its dependants", ours, plain.build(rebuilt, targets[:4]...))
+
+	show("4 targets from cold, as above", cold)
+	compare("one multi-target build", cold, plain.build(r.timed, strings.Join(targets[:4], ";")))
 }
 
 func (r *realStack) resolve() {
