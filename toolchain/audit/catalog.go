@@ -13,9 +13,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
-
-	"golang.org/x/sync/errgroup"
 
 	"rocmstack/toolchain/audit/devicecode"
 	"rocmstack/toolchain/audit/internal/elffile"
@@ -81,15 +80,17 @@ func (c *catalog) readAll(ctx context.Context, entries []entry) error {
 
 func inParallel(ctx context.Context, count int, work func(i int)) error {
 	// More workers than cores, since a shared file system is slow to answer; few enough to bound memory.
-	var group errgroup.Group
-	group.SetLimit(min(2*runtime.GOMAXPROCS(0), 16))
-	for i := 0; i < count && ctx.Err() == nil; i++ {
-		group.Go(func() error {
-			work(i)
-			return nil
+	var workers sync.WaitGroup
+	var taken atomic.Int64
+	for range min(2*runtime.GOMAXPROCS(0), 16, count) {
+		workers.Go(func() {
+			for i := int(taken.Add(1)) - 1; i < count && ctx.Err() == nil; i = int(taken.Add(1)) - 1 {
+				work(i)
+			}
 		})
 	}
-	return errors.Join(group.Wait(), ctx.Err())
+	workers.Wait()
+	return ctx.Err()
 }
 
 var errNotRegular = errors.New("not a regular file")
