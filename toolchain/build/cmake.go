@@ -101,7 +101,7 @@ func (j *job) slotHook() string {
 	for _, rule := range []struct {
 		name string
 		kind slotKind
-	}{{"COMPILE", oneSlot}, {"LINK", oneSlot}, {"CUSTOM", custom}} {
+	}{{"COMPILE", compileSlot}, {"LINK", oneSlot}, {"CUSTOM", custom}} {
 		take := ". " + shellquote.Join(j.path(slotsDir, rule.kind.script())) + " &&"
 		fmt.Fprintf(&script, "set_property(GLOBAL PROPERTY RULE_LAUNCH_%s %s)\n", rule.name, cmakeString(strings.ReplaceAll(take, "$", "$$")))
 	}

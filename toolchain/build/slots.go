@@ -9,6 +9,8 @@ import (
 	"sync"
 	"syscall"
 
+	"rocmstack/toolchain/document"
+	"rocmstack/toolchain/launcher"
 	"rocmstack/toolchain/schedule"
 )
 
@@ -18,8 +20,10 @@ const slotsVariable = "ROCMSTACK_SLOTS"
 type slotKind string
 
 const (
-	oneSlot    slotKind = "one"
-	ownedSlots slotKind = "owned"
+	oneSlot slotKind = "one"
+	// compileSlot is one slot, whose CPU the launcher may lend.
+	compileSlot slotKind = "compile"
+	ownedSlots  slotKind = "owned"
 )
 
 func (k slotKind) script() string { return string(k) + ".sh" }
@@ -33,6 +37,7 @@ const slotScript = `if [ -n "${%[1]s-}" ]; then
   echo +%[2]s >"$rocmstack_slots/ask"
   read -r rocmstack_granted <"$rocmstack_slots/%[2]s"
   trap 'echo -%[2]s >"$rocmstack_slots/ask"' EXIT
+  %[3]s
 fi
 `
 
@@ -43,35 +48,44 @@ type slotServer struct {
 	serving sync.WaitGroup
 }
 
+// resource is what a line on the pipe asks for with +NAME, and gives back with -NAME.
+type resource struct {
+	take func(context.Context) error
+	give func()
+}
+
 func serveSlots(ctx context.Context, dir string, share *schedule.Share) (*slotServer, error) {
+	resources := map[string]resource{launcher.CPUPipe: {share.Reclaim, share.Lend}}
+	for kind, size := range map[slotKind]int{oneSlot: 1, compileSlot: 1, ownedSlots: share.Owned()} {
+		resources[string(kind)] = resource{func(ctx context.Context) error { return share.Acquire(ctx, size) }, func() { share.Release(size) }}
+		export := ""
+		if kind == compileSlot {
+			export = "export " + launcher.SlotsVariable + `="$rocmstack_slots"`
+		}
+		if err := os.WriteFile(filepath.Join(dir, kind.script()), fmt.Appendf(nil, slotScript, slotsVariable, kind, export), 0o666); err != nil {
+			return nil, err
+		}
+	}
 	ctx, cancel := context.WithCancel(ctx)
 	server := &slotServer{pipes: map[string]*os.File{}, cancel: cancel}
-	sizes := map[slotKind]int{oneSlot: 1, ownedSlots: share.Owned()}
-	err := server.open(dir, "ask")
-	for kind := range sizes {
-		if err == nil {
-			err = server.open(dir, string(kind))
+	for _, name := range append(document.Keys(resources), launcher.AskPipe) {
+		if err := server.open(dir, name); err != nil {
+			server.Close()
+			return nil, err
 		}
-		if err == nil {
-			err = os.WriteFile(filepath.Join(dir, kind.script()), fmt.Appendf(nil, slotScript, slotsVariable, kind), 0o666)
-		}
-	}
-	if err != nil {
-		server.Close()
-		return nil, err
 	}
 	server.serving.Go(func() {
-		for asks := bufio.NewScanner(server.pipes["ask"]); asks.Scan(); {
+		for asks := bufio.NewScanner(server.pipes[launcher.AskPipe]); asks.Scan(); {
 			ask := asks.Text()
-			kind := slotKind(ask[min(len(ask), 1):])
-			switch {
-			case sizes[kind] == 0:
+			name := ask[min(len(ask), 1):]
+			switch asked, known := resources[name]; {
+			case !known:
 			case ask[0] == '-':
-				share.Release(sizes[kind])
+				asked.give()
 			default:
 				server.serving.Go(func() {
-					if share.Acquire(ctx, sizes[kind]) == nil {
-						_, _ = server.pipes[string(kind)].WriteString("\n") // It fails only once the build has ended.
+					if asked.take(ctx) == nil {
+						_, _ = server.pipes[name].WriteString("\n") // It fails only once the build has ended.
 					}
 				})
 			}

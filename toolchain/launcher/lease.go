@@ -67,6 +67,7 @@ func hold(f *os.File) (release func()) {
 // awaitHolder returns true when the lease is gone, and false when its holder
 // is dead. Silence is timed by this host's clock alone.
 func awaitHolder(path string) (finished bool) {
+	defer lendCPU()()
 	var lastBeat time.Time
 	for heard := time.Now(); time.Since(heard) < leaseLapse; time.Sleep(leasePoll) {
 		beat, abandoned, err := inspectLease(path)

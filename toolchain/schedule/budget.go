@@ -59,12 +59,16 @@ type Share struct {
 	demand  Demand
 	owned   int
 	running int
+	// lent counts the running jobs that wait, and whose CPUs others may use.
+	lent int
 }
 
 type request struct {
 	share *Share
 	// slots is zero for a build that waits to start.
-	slots   int
+	slots int
+	// reclaim asks for the CPU of a slot that the build already has.
+	reclaim bool
 	granted chan struct{}
 }
 
@@ -100,6 +104,16 @@ func (s *Share) Acquire(ctx context.Context, slots int) error {
 // Release returns job slots.
 func (s *Share) Release(slots int) { s.budget.change(func() { s.resize(s.owned, s.running-slots) }) }
 
+// Lend gives away the CPU of a job that has to wait. The job keeps its memory, so Reclaim never waits for that.
+func (s *Share) Lend() { s.budget.change(func() { s.lend(1) }) }
+
+// Reclaim waits until a job that lent its CPU may go on.
+func (s *Share) Reclaim(ctx context.Context) error {
+	return s.budget.enqueue(&request{share: s, slots: 1, reclaim: true})(ctx)
+}
+
+func (s *Share) lend(cpus int) { s.lent, s.budget.usedCPUs = s.lent+cpus, s.budget.usedCPUs-cpus }
+
 // End returns everything that the build holds.
 func (s *Share) End() {
 	b := s.budget
@@ -107,6 +121,7 @@ func (s *Share) End() {
 		if s.owned > 0 {
 			b.usedMemory -= s.demand.Floor
 		}
+		s.lend(-s.lent)
 		s.resize(0, 0)
 	})
 }
@@ -159,6 +174,13 @@ func (b *Budget) change(update func()) {
 	saving := false
 	b.waiting = slices.DeleteFunc(b.waiting, func(r *request) bool {
 		s := r.share
+		if r.reclaim {
+			if saving = saving || b.usedCPUs >= b.CPUs; !saving {
+				s.lend(-1)
+				close(r.granted)
+			}
+			return !saving
+		}
 		owned, running, floor := s.owned, s.running+r.slots, document.Size(0)
 		if r.slots == 0 {
 			owned, floor = b.fairShare(s), s.demand.Floor

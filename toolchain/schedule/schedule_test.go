@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"sync"
 	"testing"
@@ -26,6 +27,8 @@ type model struct {
 	jobs          int
 	floor, perJob document.Size
 	fails         bool
+	// waits is how long each job first waits for another build.
+	waits time.Duration
 }
 
 type trace struct {
@@ -81,7 +84,13 @@ func simulate(t *testing.T, cpus int, memory document.Size, limit time.Duration,
 			for range m.jobs {
 				running.Go(func() {
 					if share.Acquire(ctx, 1) == nil {
-						account(1, m.perJob)
+						account(0, m.perJob)
+						if m.waits > 0 {
+							share.Lend()
+							time.Sleep(m.waits)
+							_ = share.Reclaim(ctx) // It fails only at the limit.
+						}
+						account(1, 0)
 						time.Sleep(time.Second)
 						account(-1, -m.perJob)
 						share.Release(1)
@@ -105,6 +114,29 @@ func TestCoresMoveToTheBuildThatHasWork(t *testing.T) {
 	got := simulate(t, 8, 64*document.GiB, time.Hour, map[string]model{"large": {jobs: 78}, "small": {jobs: 2}})
 	if got.mostJobs != 8 || got.elapsed != 10*time.Second {
 		t.Errorf("80 jobs on 8 CPUs: %+v", got)
+	}
+}
+
+func TestAJobThatWaitsLendsItsCore(t *testing.T) {
+	got := simulate(t, 1, 64*document.GiB, time.Hour, map[string]model{
+		"waiting": {jobs: 1, waits: 10 * time.Second}, "above": {jobs: 11, needs: []string{"waiting"}}, "other": {jobs: 10},
+	})
+	if got.started[0] != "waiting" || got.mostJobs != 1 || got.elapsed != 22*time.Second {
+		t.Errorf("22 jobs on 1 CPU: %+v", got)
+	}
+}
+
+func TestLendingKeepsTheBudgetAndNeverStalls(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 300 {
+		cpus, memory, models := 1+random.IntN(4), document.Size(6+random.IntN(10))*document.GiB, map[string]model{}
+		for i := range 1 + random.IntN(6) {
+			models[fmt.Sprint("c", i)] = model{jobs: 1 + random.IntN(6), waits: time.Duration(random.IntN(4)) * time.Second,
+				floor: document.Size(random.IntN(3)) * document.GiB, perJob: document.Size(1+random.IntN(3)) * document.GiB}
+		}
+		if got := simulate(t, cpus, memory, time.Hour, models); got.mostJobs > cpus || got.mostMemory > memory || got.elapsed >= time.Hour {
+			t.Fatalf("%+v on %d CPUs and %s: %+v", models, cpus, memory, got)
+		}
 	}
 }
 
