@@ -150,10 +150,14 @@ func (j *job) run(ctx context.Context) (store.Cost, error) {
 		err = cmp.Or(err, j.checkOptions())
 	}
 	slots.Close()
-	if reuse, _ := launcher.ReadStats(j.dir); reuse.Files > 0 { // The counts only inform.
+	reuse, saved, _ := launcher.ReadStats(j.dir) // The counts only inform.
+	if reuse.Files > 0 {
 		fmt.Fprintf(j.log.file, "%slauncher: %s\n", sandbox.StepMarker, reuse)
 	}
-	cost := j.addCost(store.Cost{CPUSeconds: usage.CPU.Seconds(), WallSeconds: time.Since(started).Seconds(), PeakMemory: usage.PeakMemory}, err != nil || j.ConfigureOnly)
+	cost := j.addCost(store.Cost{
+		CPUSeconds: usage.CPU.Seconds(), WallSeconds: time.Since(started).Seconds(), PeakMemory: max(usage.PeakMemory, saved.ReusedPeak),
+		ReusedSeconds: saved.ReusedSeconds, HostSeconds: saved.HostSeconds,
+	}, err != nil || j.ConfigureOnly)
 	if err != nil || j.ConfigureOnly {
 		return cost, err
 	}
@@ -203,7 +207,7 @@ func (j *job) addCost(cost store.Cost, keep bool) store.Cost {
 	var earlier store.Cost
 	record := filepath.Join(j.dir, "cost.json")
 	_ = store.ReadRecord(record, &earlier) // Absent on the first attempt.
-	cost = store.Cost{CPUSeconds: cost.CPUSeconds + earlier.CPUSeconds, WallSeconds: cost.WallSeconds + earlier.WallSeconds, PeakMemory: max(cost.PeakMemory, earlier.PeakMemory)}
+	cost = cost.Plus(earlier)
 	if keep {
 		_ = store.WriteRecord(record, cost) // Only estimates depend on it.
 	}

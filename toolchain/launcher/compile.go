@@ -22,6 +22,7 @@ type compilation struct {
 	messages   strings.Builder
 	deps       []string
 	stats      Stats
+	savings    Savings
 	whyNotKept string
 }
 
@@ -66,11 +67,15 @@ func (c *compilation) run(args []string) (err error) {
 // when the file registers no kernel and no device variable.
 func (c *compilation) makeObject() ([]byte, error) {
 	bundle := sync.OnceValues(c.makeBundle)
-	object, err := c.obtain(c.plan.Host, &c.stats.HostCompiled, &c.stats.HostReused, func() {
+	host, err := c.obtain(c.plan.Host, &c.stats.HostCompiled, &c.stats.HostReused, func() {
 		if len(c.plan.Devices) > 0 && c.likelyHasKernels() {
 			_, _ = bundle() // asked for again below, if the guess was right
 		}
 	})
+	if c.stats.NotKept == 0 {
+		c.savings.HostSeconds = host.CPUSeconds
+	}
+	object := host.Output
 	if err != nil || len(c.plan.Devices) == 0 {
 		return object, err
 	}
@@ -102,13 +107,13 @@ func (c *compilation) makeBundle() ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		if err := os.WriteFile(c.slotFile(slotCode+strconv.Itoa(i)), code, 0o666); err != nil {
+		if err := os.WriteFile(c.slotFile(slotCode+strconv.Itoa(i)), code.Output, 0o666); err != nil {
 			return nil, err
 		}
 	}
-	bundle, messages, err := c.execute([][]string{c.plan.Bundler})
-	c.messages.WriteString(messages)
-	return bundle, err
+	bundle, err := c.execute([][]string{c.plan.Bundler})
+	c.messages.WriteString(bundle.Messages)
+	return bundle.Output, err
 }
 
 // slotFile is the scratch file that a slot stands for.

@@ -18,8 +18,8 @@ type toolError struct {
 
 func (e *toolError) Error() string { return e.messages }
 
-// execute runs a plan's commands in turn, and returns their output file and what they printed.
-func (c *compilation) execute(commands [][]string) (output []byte, messages string, err error) {
+// execute runs a plan's commands in turn, and returns their output file, what they printed and what they cost.
+func (c *compilation) execute(commands [][]string) (r result, err error) {
 	var printed strings.Builder
 	for _, command := range commands {
 		line := make([]string, len(command))
@@ -34,14 +34,17 @@ func (c *compilation) execute(commands [][]string) (output []byte, messages stri
 			if !exit.Exited() {
 				fmt.Fprintf(&printed, "rocmstack: %s stopped while compiling %s: %v\n", line[0], c.cmd.source, exit)
 			}
-			return nil, "", &toolError{max(exit.ExitCode(), 1), printed.String()}
+			return r, &toolError{max(exit.ExitCode(), 1), printed.String()}
 		}
 		if err != nil {
-			return nil, "", err
+			return r, err
 		}
+		r.CPUSeconds += (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds()
+		r.PeakMemory = max(r.PeakMemory, cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss<<10)
 	}
-	output, err = os.ReadFile(c.slotFile(slotOutput))
-	return output, printed.String(), err
+	r.Messages = printed.String()
+	r.Output, err = os.ReadFile(c.slotFile(slotOutput))
+	return r, err
 }
 
 // fillSlot replaces the slot that arg ends in, if any.

@@ -141,7 +141,7 @@ func (b *build) compile(compiler []string) string {
 }
 
 func (b *build) stats() Stats {
-	s, err := ReadStats(b.Work)
+	s, _, err := ReadStats(b.Work)
 	check(b.t, err)
 	return s
 }

@@ -26,7 +26,7 @@ func Main(args []string) int {
 	switch {
 	case err == nil:
 		fmt.Fprint(os.Stderr, c.messages.String())
-		logFile(cfg.Work, logEntry{Source: c.cmd.source, WhyNotKept: c.whyNotKept, Stats: c.stats})
+		logFile(cfg.Work, logEntry{Source: c.cmd.source, WhyNotKept: c.whyNotKept, Stats: c.stats, Savings: c.savings})
 		return 0
 	case errors.As(err, &failed):
 		fmt.Fprint(os.Stderr, c.messages.String(), failed.messages)

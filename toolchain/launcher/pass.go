@@ -17,14 +17,17 @@ type result struct {
 	Output   []byte
 	Messages string
 	Deps     []string
+	// What compiling it took.
+	CPUSeconds float64
+	PeakMemory int64
 }
 
 // obtain returns the output of p, from the cache or from the compiler, and
 // counts which. It calls meanwhile before it waits for another build.
-func (c *compilation) obtain(p pass, compiled, reused *int, meanwhile func()) ([]byte, error) {
+func (c *compilation) obtain(p pass, compiled, reused *int, meanwhile func()) (result, error) {
 	key, err := c.key(p)
 	if err != nil {
-		return nil, err
+		return result{}, err
 	}
 	shelf := shelfFor(c.cfg.Cache, key)
 	find := func() (result, bool) {
@@ -38,9 +41,10 @@ func (c *compilation) obtain(p pass, compiled, reused *int, meanwhile func()) ([
 	}
 	if found {
 		*reused++
+		c.savings.add(Savings{ReusedSeconds: r.CPUSeconds, ReusedPeak: r.PeakMemory})
 	} else {
 		if r, err = c.compile(p, shelf); err != nil {
-			return nil, err
+			return result{}, err
 		}
 		*compiled++
 	}
@@ -48,7 +52,7 @@ func (c *compilation) obtain(p pass, compiled, reused *int, meanwhile func()) ([
 	for _, dep := range r.Deps {
 		c.deps = append(c.deps, c.cfg.local(dep))
 	}
-	return r.Output, nil
+	return r, nil
 }
 
 // compile runs p and offers the result to the cache.
@@ -61,7 +65,7 @@ func (c *compilation) compile(p pass, shelf shelf) (result, error) {
 	if err != nil {
 		return result{}, err
 	}
-	output, messages, err := c.execute(p.Commands)
+	r, err := c.execute(p.Commands)
 	if err != nil {
 		return result{}, err
 	}
@@ -69,7 +73,7 @@ func (c *compilation) compile(p pass, shelf shelf) (result, error) {
 	if err != nil {
 		return result{}, err
 	}
-	r := result{Output: output, Messages: c.cfg.portable(messages)}
+	r.Messages = c.cfg.portable(r.Messages)
 	for _, dep := range append(parseDepfile(string(depfile)), p.Bitcode...) {
 		r.Deps = append(r.Deps, c.cfg.portable(dep))
 	}

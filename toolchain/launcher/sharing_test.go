@@ -1,6 +1,7 @@
 package launcher
 
 import (
+	"bufio"
 	"bytes"
 	"os"
 	"os/exec"
@@ -42,6 +43,28 @@ func TestBuildsSideBySideShareOneHostPass(t *testing.T) {
 	}
 }
 
+func TestHitReportsWhatThePassOnceCost(t *testing.T) {
+	cache := t.TempDir()
+	savingsFor := func(target string) Savings {
+		b := newBuild(t, cache, tree{"a.cpp": kernelSource})
+		b.compile(hip(clang19, target))
+		_, saved, err := ReadStats(b.Work)
+		check(t, err)
+		return saved
+	}
+	first, other, again := savingsFor("gfx90a"), savingsFor("gfx942"), savingsFor("gfx90a")
+	host := first.HostSeconds
+	if host <= 0 || first != (Savings{HostSeconds: host}) {
+		t.Errorf("the first build saved %+v, want only a host pass for others", first)
+	}
+	if other.HostSeconds != host || other.ReusedSeconds != host || other.ReusedPeak < 1<<20 {
+		t.Errorf("another target saved %+v, want the host pass of %v s and its memory", other, host)
+	}
+	if again.HostSeconds != host || again.ReusedSeconds <= host {
+		t.Errorf("the same target saved %+v, want the host pass of %v s and the device pass", again, host)
+	}
+}
+
 func TestKilledHolderIsSeenAtOnce(t *testing.T) {
 	cache := t.TempDir()
 	files := tree{"a.cpp": "#include \"h.h\"\n"}
@@ -66,6 +89,41 @@ func TestKilledHolderIsSeenAtOnce(t *testing.T) {
 	b := newBuild(t, cache, files)
 	b.compile(clang19)
 	b.wantStats(hostMiss)
+}
+
+func TestWaitingCompileLendsItsCPU(t *testing.T) {
+	slots, lease := t.TempDir(), filepath.Join(t.TempDir(), "lease")
+	t.Setenv(SlotsVariable, slots)
+	pipe := func(name string) *os.File {
+		check(t, syscall.Mkfifo(filepath.Join(slots, name), 0o600))
+		f, err := os.OpenFile(filepath.Join(slots, name), os.O_RDWR, 0)
+		check(t, err)
+		t.Cleanup(func() { f.Close() })
+		check(t, f.SetReadDeadline(time.Now().Add(time.Minute)))
+		return f
+	}
+	asks, answers := bufio.NewScanner(pipe(AskPipe)), pipe(CPUPipe)
+	wantAsk := func(want string) {
+		if !asks.Scan() || asks.Text() != want {
+			t.Fatalf("asked %q (%v), want %q", asks.Text(), asks.Err(), want)
+		}
+	}
+	release, done := claim(lease, func() {}), make(chan struct{})
+	go func() {
+		claim(lease, func() {})()
+		close(done)
+	}()
+	wantAsk("-cpu")
+	release()
+	wantAsk("+cpu")
+	select {
+	case <-done:
+		t.Fatal("it went on without a CPU")
+	case <-time.After(2 * leasePoll):
+	}
+	_, err := answers.WriteString("\n")
+	check(t, err)
+	<-done
 }
 
 func TestLeaseOfAnotherHostLapsesOnlyInSilence(t *testing.T) {

@@ -27,12 +27,24 @@ func (s Stats) String() string {
 		s.Files, s.Plain, s.HostCompiled, s.HostReused, s.DeviceCompiled, s.DeviceReused, s.DeviceSkipped)
 }
 
+// Savings is what the cache spared a build, and what it can spare the builds for other targets.
+type Savings struct {
+	ReusedSeconds float64 `json:"reused_seconds,omitempty"` // the CPU time that the reused passes once took
+	ReusedPeak    int64   `json:"reused_peak,omitempty"`    // the most memory that one of them took
+	HostSeconds   float64 `json:"host_seconds,omitempty"`   // the CPU time of the host passes that the cache now holds
+}
+
+func (s *Savings) add(more Savings) {
+	*s = Savings{s.ReusedSeconds + more.ReusedSeconds, max(s.ReusedPeak, more.ReusedPeak), s.HostSeconds + more.HostSeconds}
+}
+
 // logEntry is one line of a build's log: what became of one compile command.
 type logEntry struct {
 	Source     string `json:"source"`
 	WhyPlain   string `json:"why_plain,omitempty"`
 	WhyNotKept string `json:"why_not_kept,omitempty"`
 	Stats
+	Savings
 }
 
 func logPath(work string) string { return filepath.Join(stateDir(work), "log.jsonl") }
@@ -48,16 +60,15 @@ func logFile(work string, e logEntry) {
 }
 
 // ReadStats adds up the counts of the build in work, which it keeps under work/tmp.
-func ReadStats(work string) (Stats, error) {
-	var s Stats
+func ReadStats(work string) (s Stats, saved Savings, err error) {
 	data, err := os.ReadFile(logPath(work))
 	if unlessGone(err) != nil {
-		return s, fmt.Errorf("reading the launcher's counts: %w", err)
+		return s, saved, fmt.Errorf("reading the launcher's counts: %w", err)
 	}
 	for line := range bytes.Lines(data) {
 		var e logEntry
 		if err := json.Unmarshal(line, &e); err != nil {
-			return s, fmt.Errorf("reading the launcher's counts in %s: %w", logPath(work), err)
+			return s, saved, fmt.Errorf("reading the launcher's counts in %s: %w", logPath(work), err)
 		}
 		s.Files++
 		s.Reused += e.Reused
@@ -68,6 +79,7 @@ func ReadStats(work string) (Stats, error) {
 		s.DeviceReused += e.DeviceReused
 		s.DeviceSkipped += e.DeviceSkipped
 		s.NotKept += e.NotKept
+		saved.add(e.Savings)
 	}
-	return s, nil
+	return s, saved, nil
 }

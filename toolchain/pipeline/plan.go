@@ -98,9 +98,8 @@ func (w *Workspace) Plan(work *Work) (*Plan, error) {
 			p.UpToDate = append(p.UpToDate, describe(work, b))
 		default:
 			planned := describe(work, b)
-			cost, recorded := w.Estimate(b)
-			planned.Reasons, planned.CPUSeconds, planned.Recorded = w.reasons(b, live[task.Stacks[0]]), cost.CPUSeconds, recorded
-			p.Builds, p.CPUSeconds = append(p.Builds, planned), p.CPUSeconds+cost.CPUSeconds
+			planned.Reasons, planned.CPUSeconds, planned.Recorded = w.reasons(b, live[task.Stacks[0]]), task.Cost, len(work.history[b.Component()]) > 0
+			p.Builds, p.CPUSeconds = append(p.Builds, planned), p.CPUSeconds+task.Cost
 		}
 	}
 	p.WallSeconds = p.CPUSeconds / float64(schedule.NewBudget(w.Site.Jobs, w.Site.Memory).CPUs)

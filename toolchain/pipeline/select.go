@@ -35,7 +35,8 @@ type Work struct {
 	Roots   []root.Root
 	Catalog *catalog.Catalog
 	// wanted holds, for each of Stacks, the builds that were asked for.
-	wanted [][]*resolve.Build
+	wanted  [][]*resolve.Build
+	history history
 }
 
 // SelectRelease resolves a release and selects from it.
@@ -176,22 +177,10 @@ func (w *Workspace) FindTasks(work *Work) {
 	work.Tasks = nil
 	for _, b := range work.Builds {
 		if task := tasks[b]; task != nil {
-			cost, _ := w.Estimate(b)
-			task.Cost, work.Tasks = cost.CPUSeconds, append(work.Tasks, task)
+			work.Tasks = append(work.Tasks, task)
 		}
 	}
-}
-
-// Estimate is the cost of the component's most similar recorded build, else its recipe's guess.
-func (w *Workspace) Estimate(b *resolve.Build) (cost store.Cost, recorded bool) {
-	const smallBuildSeconds = 20
-	for _, key := range w.Prefix.Relatives(b) {
-		if manifest, err := w.Prefix.Manifest(key); err == nil {
-			manifest.Cost.CPUSeconds *= float64(max(len(b.Targets), 1)) / float64(max(len(manifest.Targets), 1))
-			return manifest.Cost, true
-		}
-	}
-	return store.Cost{CPUSeconds: float64(max(60*b.Settings.CPUMinutes, smallBuildSeconds) * max(len(b.Targets), 1))}, false
+	w.estimate(work)
 }
 
 // PartitionsOf names the partitions that need a task.

@@ -174,21 +174,8 @@ func (r *Run) slurmTasks() []slurm.Task {
 	return tasks
 }
 
-// need takes the worst of a component's past runs, since a cheap one may only have reused objects.
-func (w *Workspace) need(b *resolve.Build) slurm.Need {
-	const mostRuns = 8
-	demand, relatives := schedule.DemandOf(b), w.Prefix.Relatives(b)
-	need := slurm.Need{Floor: demand.Floor, PerJob: demand.PerJob}
-	for _, key := range relatives[:min(len(relatives), mostRuns)] {
-		if past, err := w.Prefix.Manifest(key); err == nil {
-			scale := float64(max(len(b.Targets), 1)) / float64(max(len(past.Targets), 1))
-			need.CPUSeconds, need.WallSeconds = max(need.CPUSeconds, scale*past.Cost.CPUSeconds), max(need.WallSeconds, scale*past.Cost.WallSeconds)
-			need.Peak = max(need.Peak, document.Size(past.Cost.PeakMemory))
-		}
-	}
-	if need.WallSeconds == 0 {
-		guess, _ := w.Estimate(b)
-		need.CPUSeconds = guess.CPUSeconds
-	}
-	return need
+// need does not count on reused objects: a job may be the one that has to make them.
+func (r *Run) need(b *resolve.Build) slurm.Need {
+	demand, cold := schedule.DemandOf(b), r.history.coldCost(b)
+	return slurm.Need{CPUSeconds: cold.CPUSeconds, WallSeconds: cold.WallSeconds, Peak: document.Size(cold.PeakMemory), Floor: demand.Floor, PerJob: demand.PerJob}
 }

@@ -38,8 +38,18 @@ type Manifest struct {
 type Cost struct {
 	CPUSeconds  float64 `json:"cpu_seconds"`
 	WallSeconds float64 `json:"wall_seconds"`
-	// PeakMemory is that of the largest process, in bytes.
+	// PeakMemory is that of the largest process, in bytes. One whose output was reused counts too.
 	PeakMemory int64 `json:"peak_memory"`
+	// ReusedSeconds is the CPU time that the object cache saved.
+	ReusedSeconds float64 `json:"reused_seconds,omitempty"`
+	// HostSeconds is the part of CPUSeconds and ReusedSeconds that a build for another target can reuse.
+	HostSeconds float64 `json:"host_seconds,omitempty"`
+}
+
+// Plus is the cost of two attempts together.
+func (c Cost) Plus(other Cost) Cost {
+	return Cost{c.CPUSeconds + other.CPUSeconds, c.WallSeconds + other.WallSeconds, max(c.PeakMemory, other.PeakMemory),
+		c.ReusedSeconds + other.ReusedSeconds, c.HostSeconds + other.HostSeconds}
 }
 
 // FileList is the content of an entry or a root.
