@@ -42,11 +42,17 @@ func (b *bench) scale(factor int) {
 	b.write("site/releases/7.2.3-large.yaml", "components: {large: {git: ../../git/large, tag: v1}}\n")
 	show(fmt.Sprintf("fetch, %d files", files), b.time(b.program, "fetch", "7.2.3-large", "--offline"))
 	show("export, check and store them", b.build(1, "7.2.3-large", "--only", "large"))
+	b.warm("prefix/store")
 	show("compose, check and publish their root", b.build(0, "7.2.3-large"))
 	show("build with nothing to do", b.build(0, "7.2.3-large"))
+	b.warm("prefix/roots")
 	show("audit", b.time(b.program, "audit", "prefix/current/7.2.3-large-toolchain"))
+	b.warm("prefix/store")
 	show("verify", b.time(b.program, "verify"))
 }
+
+// warm reads a tree, so that both sizes start from the page cache. Some virtual machines evict a page that is seconds old.
+func (b *bench) warm(dir string) { b.run("sh", "-c", `tar -c "$1" | wc -c`, "sh", dir) }
 
 // sourceText averages 8 kB, with a long tail, and compresses about as code does.
 func sourceText(random *rand.Rand) string {
